@@ -17,7 +17,8 @@ from workloads import make_masks, make_partly_correct_labels
 from clustermatch import Contingency
 
 VOID_LABEL = 255
-# name: (batch_count, batch_shape, class_count, dtype of y_true)
+# name: (batch_count, batch_shape, class_count, dtype of y_true). Each is timed with `ignore_label`,
+# and with a boolean mask as `sample_weight`.
 MASK_WORKLOADS = {
     "10 of (8, 1024, 2048) / 19": (10, (8, 1024, 2048), 19, torch.int64),
     "10 of (8, 1024, 2048) / 19, uint8 `y_true`": (10, (8, 1024, 2048), 19, torch.uint8),
@@ -35,23 +36,30 @@ SHUFFLED_WORKLOADS = {
 
 
 def generate_workloads(rng):
-    """Yield (name, batches, class_count). The top 5% of the rows of each mask are void."""
+    """Yield (name, batches, class_count, ignore_label). A batch is (y_true, y_pred, mask or None).
+
+    The top 5% of the rows of each image are void: they have the void label, or the mask is False.
+    """
     for name, (batch_count, shape, class_count, dtype) in MASK_WORKLOADS.items():
         arrays = make_masks(rng, np.prod(shape), class_count)
         y_true, y_pred = (torch.from_numpy(array).cuda().view(shape) for array in arrays)
-        y_true[:, : shape[1] // 20] = VOID_LABEL
+        is_valid = torch.ones_like(y_true, dtype=torch.bool)
+        is_valid[:, : shape[1] // 20] = False
         pair = y_true.to(dtype), y_pred.long()
-        yield name, [[x.roll(i, -1) for x in pair] for i in range(batch_count)], class_count
+        pairs = [[x.roll(i, -1) for x in pair] for i in range(batch_count)]
+        batches = [(true.masked_fill(~is_valid, VOID_LABEL), pred, None) for true, pred in pairs]
+        yield name, batches, class_count, VOID_LABEL
+        yield f"{name}, boolean mask", [(*x, is_valid.clone()) for x in pairs], class_count, None
     for name, (sample_count, batch_size, class_count) in SHUFFLED_WORKLOADS.items():
         arrays = make_partly_correct_labels(rng, sample_count, class_count, 0.6)
         tensors = (torch.from_numpy(array).cuda().split(batch_size) for array in arrays)
-        yield name, list(zip(*tensors, strict=True)), class_count
+        yield name, [(*x, None) for x in zip(*tensors, strict=True)], class_count, None
 
 
 def score_with_clustermatch(batches, class_count, ignore_label):
     table = Contingency(ignore_label=ignore_label)
-    for y_true, y_pred in batches:
-        table.update(y_true, y_pred)
+    for y_true, y_pred, mask in batches:
+        table.update(y_true, y_pred, sample_weight=mask)
     return table.match().accuracy
 
 
@@ -61,15 +69,21 @@ def solve_with_scipy(matrix):
 
 
 def score_with_torchmetrics(batches, class_count, ignore_label):
-    """Run the update step of `ClusterAccuracy`, which has no `ignore_index` of its own."""
-    count = partial(multiclass_confusion_matrix, num_classes=class_count, ignore_index=ignore_label)
-    return solve_with_scipy(sum(count(y_pred, y_true) for y_true, y_pred in batches))
+    """Run the update step of `ClusterAccuracy`, which has no `ignore_index` or mask of its own."""
+    matrix = 0
+    for y_true, y_pred, mask in batches:
+        if mask is not None:
+            y_true, y_pred = y_true[mask], y_pred[mask]
+        matrix = matrix + multiclass_confusion_matrix(
+            y_pred, y_true, class_count, ignore_index=ignore_label
+        )
+    return solve_with_scipy(matrix)
 
 
 def score_with_masked_bincount(batches, class_count, ignore_label):
     matrix = 0
-    for y_true, y_pred in batches:
-        is_valid = (y_true >= 0) & (y_true < class_count)
+    for y_true, y_pred, mask in batches:
+        is_valid = (y_true >= 0) & (y_true < class_count) if mask is None else mask
         keys = y_true[is_valid].long() * class_count + y_pred[is_valid]
         matrix = matrix + torch.bincount(keys, minlength=class_count**2)
     return solve_with_scipy(matrix.view(class_count, class_count))
@@ -94,8 +108,7 @@ def main():
     peers = list(functions)[1:]
     print(f"{torch.cuda.get_device_name()}, torch {torch.__version__}")
     print_header("Batches / classes", "Ours, ms", *peers, "Peak GPU MB, ours / torchmetrics")
-    for name, batches, class_count in generate_workloads(rng):
-        arguments = batches, class_count, VOID_LABEL if name in MASK_WORKLOADS else None
+    for name, *arguments in generate_workloads(rng):
         calls = {key: partial(function, *arguments) for key, function in functions.items()}
         # Each call ends with a copy to the host, so its time includes all of its kernels.
         times, scores = measure_best_times(calls)

@@ -25,7 +25,8 @@ MIN_SAMPLE_COUNT = device_module._MIN_SAMPLE_COUNT
 def device(request, monkeypatch):
     monkeypatch.setattr(device_module, "_MIN_SAMPLE_COUNT", 1)
     if request.param == "cpu":
-        monkeypatch.setattr(device_module, "_is_on_device", lambda tensor: True)
+        monkeypatch.setattr(device_module, "_is_on_device", torch.is_tensor)
+        monkeypatch.setattr(device_module, "_synchronize_streams", lambda tensors: None)
     return request.param
 
 
@@ -74,16 +75,19 @@ def get_outcome(function, *arguments, **options):
 def check_equal_to_host(device, counted_chunks):
     """Compare all entry points on tensors and on arrays, and assert which path counted."""
 
-    def check_inputs(y_true, y_pred, *, on_device=True, convert=None, **options):
+    def check_inputs(y_true, y_pred, sample_weight=None, on_device=True, convert=None, **options):
         convert = convert or (lambda array: torch.tensor(array).to(device))
-        tensors = convert(y_true), convert(y_pred)
+        arrays = {"y_true": y_true, "y_pred": y_pred}
+        if sample_weight is not None:
+            arrays["sample_weight"] = sample_weight
+        tensors = {name: convert(array) for name, array in arrays.items()}
         for function in ENTRY_POINTS:
             counted_chunks.clear()
-            expected = get_outcome(function, y_true, y_pred, **options)
-            assert get_outcome(function, *tensors, **options) == expected
+            expected = get_outcome(function, **arrays, **options)
+            assert get_outcome(function, **tensors, **options) == expected
             assert bool(counted_chunks) == on_device
-        for tensor, array in zip(tensors, (y_true, y_pred), strict=True):
-            assert tensor.tolist() == array.tolist()
+        for name, array in arrays.items():
+            assert tensors[name].tolist() == array.tolist()
 
     return check_inputs
 
@@ -97,6 +101,10 @@ def make_labels(class_count=7, cluster_count=9, shape=SHAPE):
     return y_true, y_pred
 
 
+def make_mask(shape=SHAPE, valid_fraction=0.7):
+    return np.random.default_rng(1).random(shape) < valid_fraction
+
+
 @pytest.mark.parametrize("true_dtype", DTYPES)
 @pytest.mark.parametrize("pred_dtype", DTYPES)
 def test_every_pair_of_dtypes(true_dtype, pred_dtype, check_equal_to_host):
@@ -107,7 +115,7 @@ def test_every_pair_of_dtypes(true_dtype, pred_dtype, check_equal_to_host):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_random_labels_and_options(seed, check_equal_to_host, monkeypatch):
+def test_random_labels_and_options(seed, device, check_equal_to_host, monkeypatch):
     rng = np.random.default_rng(seed)
     monkeypatch.setattr(device_module, "_CHUNK_SIZE", int(rng.choice([70, 500, 10**6])))
     shape = rng.permutation([*rng.integers(2, 12, rng.integers(3)), 1, 120])
@@ -121,8 +129,12 @@ def test_random_labels_and_options(seed, check_equal_to_host, monkeypatch):
         "many_to_one": rng.random() < 0.3,
     }
     check_equal_to_host(y_true, y_pred.squeeze(), **options)
-    tensors = torch.tensor(y_true), torch.tensor(y_pred)
+    mask = make_mask(shape, rng.choice([0.01, 0.5, 0.99]))
+    check_equal_to_host(y_true, y_pred, mask.squeeze(), **options)
+    *tensors, mask_tensor = (torch.tensor(x).to(device) for x in (y_true, y_pred, mask))
     assert get_stored_entries(Contingency().update(*tensors)) == count_pairs(y_true, y_pred)
+    masked_table = Contingency().update(*tensors, sample_weight=mask_tensor)
+    assert get_stored_entries(masked_table) == count_pairs(y_true[mask], y_pred[mask])
 
 
 @pytest.mark.parametrize(
@@ -144,14 +156,17 @@ def test_key_dtype_thresholds(
 ):
     y_true, y_pred = make_labels(class_count, cluster_count, 100)
     repeat_count = 1 + max(class_count, cluster_count) // 100
-    check_equal_to_host(y_true.repeat(repeat_count) - 5, y_pred.repeat(repeat_count) + 3)
-    assert {dtype for _, dtype in counted_chunks} == {key_dtype}
+    y_true, y_pred = y_true.repeat(repeat_count) - 5, y_pred.repeat(repeat_count) + 3
+    for mask in None, make_mask(y_true.shape):
+        check_equal_to_host(y_true, y_pred, mask)
+        assert {dtype for _, dtype in counted_chunks} == {key_dtype}
 
 
 @pytest.mark.parametrize("offset", [-(2**63), -(2**31) - 3, -100, 2**15 - 3, 2**40, 2**63 - 10])
 def test_labels_far_from_zero(offset, check_equal_to_host):
     y_true, y_pred = make_labels()
     check_equal_to_host(y_true + offset, y_pred + offset)
+    check_equal_to_host(y_true + offset, y_pred + offset, make_mask())
 
 
 @pytest.mark.parametrize(
@@ -182,10 +197,43 @@ def test_chunks_are_bounded_and_cover_each_sample_once(
     monkeypatch.setattr(device_module, "_CHUNK_SIZE", chunk_size)
     y_true, y_pred = make_labels()
     y_true[-1, -1, -1], y_pred[1, 5, 5] = 300, -4  # the bounds are not in the first chunk
-    check_equal_to_host(y_true, y_pred)
-    sizes = [size for size, _ in counted_chunks]
-    assert max(sizes) <= chunk_size
-    assert sum(sizes) == 2 * y_true.size
+    for mask in None, make_mask():
+        check_equal_to_host(y_true, y_pred, mask)
+        sizes = [size for size, _ in counted_chunks]
+        assert max(sizes) <= chunk_size
+        assert sum(sizes) == 2 * y_true.size
+
+
+@pytest.mark.parametrize("chunk_size", [480, 1440])
+def test_masks_that_drop_labels_chunks_or_everything(chunk_size, check_equal_to_host, monkeypatch):
+    monkeypatch.setattr(device_module, "_CHUNK_SIZE", chunk_size)
+    y_true, y_pred = make_labels()
+    for mask in (
+        y_true != 0,
+        y_pred != 8,
+        (y_true != 6) | (y_pred != 8),  # the last key of the matrix
+        (y_true == 6) & (y_pred == 8),
+        np.indices(SHAPE)[0] == 1,
+        np.ones(SHAPE, bool),
+        np.zeros(SHAPE, bool),
+    ):
+        check_equal_to_host(y_true, y_pred, mask)
+        check_equal_to_host(y_true, y_pred, mask, ignore_label=6, noise_label=0)
+
+
+def test_mask_of_another_shape_raises_as_on_the_host(check_equal_to_host):
+    mask = make_mask()
+    for invalid_mask in mask[0], mask[:1], mask.ravel(), mask.T, np.array(True):
+        check_equal_to_host(*make_labels(), invalid_mask, on_device=False)
+
+
+def test_mask_bytes_other_than_one_count_once(device, counted_chunks):
+    arrays = make_labels()
+    mask_bytes = np.random.default_rng(0).choice(np.uint8([0, 1, 2, 254, 255]), SHAPE)
+    mask = torch.tensor(mask_bytes).to(device).view(torch.bool)
+    table = Contingency().update(*(torch.tensor(x).to(device) for x in arrays), sample_weight=mask)
+    assert get_stored_entries(table) == count_pairs(*(x[mask_bytes > 0] for x in arrays))
+    assert counted_chunks
 
 
 class Subclass(torch.Tensor):
@@ -207,7 +255,10 @@ VIEWS = {
 
 @pytest.mark.parametrize("view", VIEWS)
 def test_views_and_subclasses(view, device, check_equal_to_host):
-    check_equal_to_host(*make_labels(), convert=lambda x: VIEWS[view](torch.tensor(x).to(device)))
+    for mask in None, make_mask():
+        check_equal_to_host(
+            *make_labels(), mask, convert=lambda x: VIEWS[view](torch.tensor(x).to(device))
+        )
 
 
 class OldTensor(torch.Tensor):
@@ -226,7 +277,9 @@ def test_tensors_without_the_attributes_of_torch_1_12(device, check_equal_to_hos
 def test_expanded_tensor(device, counted_chunks):
     y_true, y_pred = torch.arange(5).to(device).expand(4, 5), torch.arange(4).to(device)[:, None]
     assert accuracy(y_true, y_pred.expand(4, 5)) == 4 / 20
-    assert counted_chunks
+    mask = (y_pred > 1).expand(4, 5)
+    assert accuracy(y_true, y_pred.expand(4, 5), sample_weight=mask) == 2 / 10
+    assert len(counted_chunks) == 2
 
 
 @pytest.mark.parametrize("mode", ["inference", "autocast", "deterministic"])
@@ -236,6 +289,7 @@ def test_torch_modes(mode, device, check_equal_to_host):
     try:
         with contexts.get(mode, nullcontext()):
             check_equal_to_host(*make_labels())
+            check_equal_to_host(*make_labels(), make_mask())
     finally:
         torch.use_deterministic_algorithms(False)
 
@@ -271,6 +325,7 @@ def test_invalid_formats_raise_as_on_the_host(check_equal_to_host):
         with pytest.raises(ValueError, match=message):
             accuracy(*pair, **options)
         check_equal_to_host(*pair, **options)
+        check_equal_to_host(*pair, make_mask(pair[0].shape), **options)
 
 
 @pytest.mark.parametrize("shape", [SHAPE, (40,)])
@@ -290,6 +345,7 @@ def test_codes_are_copied_only_for_best_map(device, monkeypatch):
     y_true, y_pred = (torch.tensor(x, dtype=torch.uint8).to(device) for x in make_labels())
     for function in accuracy, error_rate, match, Contingency().update:
         function(y_true, y_pred)
+        function(y_true, y_pred, sample_weight=y_true > 0)
     assert not copied
     best_map(y_true, y_pred)
     assert set(copied) == {y_pred.data_ptr()}
@@ -297,10 +353,19 @@ def test_codes_are_copied_only_for_best_map(device, monkeypatch):
 
 def test_unsupported_inputs_take_the_host_path(check_equal_to_host):
     y_true, y_pred = make_labels()
-    check_equal_to_host(y_true, y_pred, sample_weight=y_true + 1, on_device=False)
+    for weights in y_true + 1, y_true.astype(np.uint8), make_mask().astype(np.float32):
+        check_equal_to_host(y_true, y_pred, weights, on_device=False)
     check_equal_to_host(y_true, y_pred.astype(np.float32), on_device=False)
     check_equal_to_host(y_true.astype(np.uint16), y_pred, on_device=False)
     check_equal_to_host(y_true, y_pred.transpose(0, 2, 1), on_device=False)
+
+
+def test_masks_that_are_not_tensors_take_the_host_path(device, counted_chunks):
+    arrays, mask = make_labels(), make_mask()
+    tensors = [torch.tensor(array).to(device) for array in arrays]
+    for weights in mask, mask.tolist(), list(torch.tensor(mask).to(device)):
+        assert accuracy(*tensors, sample_weight=weights) == accuracy(*(x[mask] for x in arrays))
+    assert not counted_chunks
 
 
 @pytest.mark.filterwarnings("ignore:The PyTorch API of (nested tensors|MaskedTensors)")
@@ -313,6 +378,8 @@ def test_tensors_without_strided_data_raise_as_on_the_host(device, counted_chunk
     ):
         with pytest.raises(TypeError, match="must be convertible to an array"):
             accuracy(tensor, labels)
+    with pytest.raises(TypeError, match="sample_weight must be convertible to an array"):
+        accuracy(labels, labels, sample_weight=(labels > 0).to_sparse())
     assert not counted_chunks
 
 
@@ -354,23 +421,54 @@ def test_strided_view_is_copied_without_device_memory(monkeypatch):
     assert best_map(view, view).tolist() == view.tolist()
 
 
-@requires_cuda
-@pytest.mark.parametrize("devices", [("cpu", "cuda"), ("cuda", "cpu")])
-def test_one_tensor_on_the_cpu(devices, counted_chunks):
-    arrays = make_labels(shape=MIN_SAMPLE_COUNT)
-    tensors = [torch.tensor(x).to(name) for x, name in zip(arrays, devices, strict=True)]
-    assert describe_array(best_map(*tensors)) == describe_array(best_map(*arrays))
-    assert counted_chunks
+# name: (the arguments that are on the CPU, their dtype if not the default, the device counts them)
+PENDING_COPIES = {
+    "y_true": (["y_true"], None, True),
+    "y_pred": (["y_pred"], None, True),
+    "mask": (["sample_weight"], None, True),
+    "y_true and mask": (["y_true", "sample_weight"], None, True),
+    "converted y_true": (["y_true"], torch.bfloat16, False),
+    "converted labels": (["y_true", "y_pred"], torch.bfloat16, False),
+}
+
+
+@pytest.mark.parametrize("name", PENDING_COPIES)
+def test_pending_copy_to_the_cpu_is_awaited(name, device, counted_chunks, monkeypatch):
+    cpu_names, cpu_dtype, on_device = PENDING_COPIES[name]
+    arrays = dict(zip(["y_true", "y_pred"], make_labels(), strict=True), sample_weight=make_mask())
+    sources = {key: torch.tensor(array).to(device) for key, array in arrays.items()}
+    targets = {
+        key: torch.zeros(SHAPE, dtype=cpu_dtype or sources[key].dtype, pin_memory=device == "cuda")
+        for key in cpu_names
+    }
+
+    def copy_to_targets(*_):
+        for key, target in targets.items():
+            target.copy_(sources[key], non_blocking=True)
+
+    if device == "cuda":
+        copy_to_targets()  # loading a kernel for the first time can synchronize
+        match(**sources | targets)
+        for target in targets.values():
+            target.zero_()
+        torch.cuda._sleep(200_000_000)  # clock cycles, to delay the copies
+        copy_to_targets()
+    else:  # the copies finish only when the stream is synchronized
+        device_ids = {id(tensor) for tensor in sources.values()}
+        monkeypatch.setattr(device_module, "_is_on_device", lambda data: id(data) in device_ids)
+        monkeypatch.setattr(device_module, "_synchronize_streams", copy_to_targets)
+    assert match(**sources | targets).counts.tolist() == match(**arrays).counts.tolist()
+    assert bool(counted_chunks) == on_device
 
 
 @requires_cuda
 @pytest.mark.parametrize("class_count", [19, 1000, 100_000])
 def test_temporary_gpu_memory_is_bounded(class_count, counted_chunks):
     y_true = torch.arange(2**27, device="cuda") % class_count
-    for y_pred in y_true, y_true.cpu():
+    for y_pred, mask in (y_true, None), (y_true.cpu(), None), (y_true.cpu(), y_true.cpu() != 1):
         torch.cuda.reset_peak_memory_stats()
         allocated = torch.cuda.memory_allocated()
-        assert best_map(y_pred, y_true)[-1] == y_true[-1].item()
+        assert best_map(y_pred, y_true, sample_weight=mask)[-1] == y_true[-1].item()
         assert torch.cuda.max_memory_allocated() - allocated < 1e9
     assert counted_chunks
 
