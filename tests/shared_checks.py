@@ -1,12 +1,22 @@
 """Assertions that every type of container, and every table, must pass."""
 
+import io
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from reference import RELABELED, Y_PRED, Y_TRUE
 
-from clustermatch import Contingency, accuracy, best_map, match
+from clustermatch import Contingency, accuracy, best_map, error_rate, match
+
+ENTRY_POINTS = [
+    accuracy,
+    error_rate,
+    best_map,
+    match,
+    lambda *arguments, **options: Contingency().update(*arguments, **options),
+]
 
 
 def check_container(convert, label_type):
@@ -77,6 +87,22 @@ def check_multi_column_frame(make_frame):
     assert accuracy(evaluate_hint("np.argmax", one_hot), Y_PRED) == 10 / 12
     mask = make_frame({f"x{i}": Y_TRUE[i::4] for i in range(4)})
     assert accuracy(evaluate_hint("np.asarray", mask), np.reshape(Y_PRED, (3, 4))) == 10 / 12
+
+
+def check_ids_equal_their_strings(index):
+    """A named `index` of 4 ids equals its strings and its CSV round trips, but only in order."""
+    y_true = pd.Series([1, 1, 2, 2], index)
+    text = pd.Series([5, 5, 6, 5], index).to_csv()
+    for y_pred in (
+        pd.Series([5, 5, 6, 5], pd.Index([str(x) for x in index], object, name=index.name)),
+        pd.read_csv(io.StringIO(text), index_col=0),
+        pd.read_csv(io.StringIO(text), dtype={index.name: str}).set_index(index.name),
+    ):
+        assert accuracy(y_true, y_pred) == accuracy(y_pred, y_true) == 3 / 4
+        assert accuracy(y_true, y_pred.to_numpy(), sample_weight=y_pred) == 16 / 21
+        for arguments in (y_true, y_pred.iloc[[0, 1, 3, 2]]), (y_pred.iloc[::-1], y_true):
+            with pytest.raises(ValueError, match="misaligned indexes"):
+                accuracy(*arguments)
 
 
 def compute_matched_total(table):

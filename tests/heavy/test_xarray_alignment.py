@@ -1,11 +1,14 @@
-"""Index alignment of xarray objects, also against pandas and Dask objects."""
+"""Index alignment of xarray and Dask objects, and of indexes that Arrow stores."""
 
+import dask
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 import xarray as xr
 from reference import get_stored_entries
+from shared_checks import ENTRY_POINTS, check_ids_equal_their_strings
 
 from clustermatch import Contingency, accuracy
 
@@ -111,3 +114,83 @@ def test_coordinates_from_a_transform_are_checked():
     assert Contingency.from_counts(make_raster(2)).match().classes.tolist() == [*range(-9, 10, 2)]
     with pytest.raises(ValueError, match="opposite direction"):
         accuracy(make_raster(0.1), make_raster(-0.1))
+
+
+@pytest.mark.parametrize("shift", [0.011, 0.022, 0.04, 7])
+@pytest.mark.parametrize("dimension", ["y", "x"])
+def test_shifted_raster_raises_and_names_the_dimension(shift, dimension):
+    grid = 40.01 + 0.02 * np.arange(10)
+    raster = xr.DataArray(MASK, {"y": grid[::-1], "x": grid + 100})
+    shifted = raster.assign_coords({dimension: raster[dimension] + shift})
+    for function in ENTRY_POINTS:
+        for y_pred, weights in (shifted, None), (raster, shifted):
+            with pytest.raises(ValueError, match=f"in dimension '{dimension}':") as error:
+                function(raster, y_pred, sample_weight=weights)
+            assert '"Align rasters"' in str(error.value)
+            assert not any(text in str(error.value) for text in ("by id", "reverse"))
+    with pytest.raises(ValueError, match=f"in dimension '{dimension}' against 'other':"):
+        accuracy(raster, shifted.rename({dimension: "other"}))
+
+
+def test_dimensions_of_different_lengths_hint_at_their_recipe():
+    cube = xr.DataArray(np.zeros((3, 6), int), {"cell": list("abc"), "x": 10.0 * np.arange(6)})
+    for other, ending in (
+        (cube[1:], '"Pair samples by id" in docs/recipes.md'),
+        (cube[:, 1:], '"Align rasters" in docs/recipes.md'),
+        (cube[:, 1:].expand_dims("band"), '"Align rasters" in docs/recipes.md'),
+        (cube[:, 1:].drop_vars("x"), "in the same layout"),
+    ):
+        with pytest.raises(ValueError, match=f"the shape of y_true.*{ending}$"):
+            accuracy(cube, other)
+    with pytest.raises(ValueError, match="argmax") as error:
+        accuracy(cube[0], cube)
+    assert "recipe" not in str(error.value)
+
+
+def test_ids_that_became_floats_hint_at_pairing_by_id():
+    y_true = xr.DataArray([0, 0, 1], {"cell": [1, 2, 3]})
+    with pytest.raises(ValueError, match="Pair samples by id"):
+        accuracy(y_true, y_true.assign_coords(cell=[3, np.nan, 1]))
+
+
+@pytest.mark.parametrize("container", [list, tuple])
+@pytest.mark.parametrize("convert", [pd.Series, pd.Series.to_frame])
+def test_lists_of_dask_objects_are_computed_once_and_checked(container, convert):
+    series = pd.Series([1, 1, 2], list("abc"))
+    lazy, lazy_reversed = (
+        dd.from_pandas(convert(x), 2, sort=False) for x in (series, series[::-1])
+    )
+    batches = container([lazy, lazy])
+    for other in batches, [convert(series), lazy], [series, series], [[1, 1, 2]] * 2:
+        assert accuracy(batches, other) == accuracy(other, batches, sample_weight=batches) == 1
+    assert accuracy([lazy], series) == 1
+    for function in ENTRY_POINTS:
+        with pytest.raises(ValueError, match="y_true and y_pred have misaligned indexes"):
+            function(batches, [convert(series), lazy_reversed])
+        with pytest.raises(ValueError, match="y_true and sample_weight have misaligned indexes"):
+            function(batches, batches, sample_weight=[lazy, lazy_reversed])
+    computations = []
+
+    def count_computations(*arguments, **options):
+        computations.append(None)
+        return dask.get(*arguments, **options)
+
+    with dask.config.set(scheduler=count_computations):
+        accuracy(batches, batches)
+    assert len(computations) == 4
+
+
+@pytest.mark.parametrize(
+    "ids",
+    [
+        pa.array(pd.date_range("2024", periods=4).date),
+        pa.array(pd.date_range("2024", periods=4), pa.timestamp("s")),
+        pa.array([2**63 + i for i in range(4)], pa.uint64()),
+        pa.array([1, None, 2, 7]),
+    ],
+    ids=lambda ids: str(ids.type),
+)
+def test_arrow_ids_equal_their_strings(ids):
+    index = pd.Index(pd.arrays.ArrowExtensionArray(ids), name="id")
+    check_ids_equal_their_strings(index)
+    assert accuracy(pd.Series([0, 0, 1, 1], index), pd.Series([0, 0, 1, 1])) == 1

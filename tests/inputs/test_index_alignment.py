@@ -1,14 +1,18 @@
 """Indexes that contradict pairing by position raise, and compatible indexes do not."""
 
+import datetime
 import tracemalloc
 from decimal import Decimal
+from pathlib import Path
+from uuid import UUID
 
 import numpy as np
 import pandas as pd
 import pytest
+from shared_checks import ENTRY_POINTS, check_ids_equal_their_strings
 from sklearn.model_selection import train_test_split
 
-from clustermatch import Contingency, accuracy, best_map, error_rate, match
+from clustermatch import accuracy
 
 INDEX_SIZE = 200_000
 LARGE_INDEXES = {
@@ -34,6 +38,7 @@ def test_unrelated_indexes_are_not_compared_by_element(index_name, step, get_pea
 
 
 DAYS = pd.date_range("2020", periods=3)
+HASHES = [2**63 + 2**40 * i + 1 for i in range(4)]
 
 
 @pytest.mark.parametrize(
@@ -53,7 +58,13 @@ DAYS = pd.date_range("2020", periods=3)
         ([("a", 1), ("a", 2), ("b", 1)], [("a", 2), ("b", 1), ("b", 2)], True),
         ("abc", "axc", True),
         ("abc", "xyz", True),
-        ([np.nan, 5, 6], [np.nan, 7, 8], False),
+        ([np.nan, 5, 6], [np.nan, 7, 8], True),
+        ([np.nan, 5, 6], [np.nan, 5.01, 6], False),
+        ([0, 1, 2], [2.0, 7.0, 0.0], False),
+        ([3, 1, 4], [1.0, 1.0, np.nan], False),  # a lookup with float keys
+        ([0, 1, 2], ["2.0", "0.0", "1.0"], True),
+        (HASHES[:3], [str(x) for x in HASHES[2::-1]], True),
+        (HASHES[:3], [float(HASHES[1]), np.nan, float(HASHES[0])], True),
         ([0, 1, 2], [2, 7, 0], False),  # as after train_test_split
         ([0, 1, 2], [1, 1, 0], False),
         ([0, 1, 2], [Decimal(2), 0, 1.0], True),
@@ -153,9 +164,28 @@ MISALIGNED_INDEXES = {
     "dates": (DATES, DATES.shift(9), ("Timestamp.*01-01.*", "Timestamp.*01-10.*")),
     "levels": (make_multi_index("xxyy", "abab"), make_multi_index("xxyy", "abac"), (".*b.*", ".*")),
     "levels and strings": (make_multi_index("xxyy", "abab"), LETTERS, (r"\('x', 'a'\)", "'a'")),
-    "flipped grid": (GRID, GRID.astype("f4")[::-1], ("40.01", "40.0[67].*")),
-    "flipped named grid": (make_named_index(GRID), make_named_index([4, 3, 2, 1]), ("40.01", "4")),
-    "shifted named grid": (make_named_index(GRID), make_named_index([*GRID[1:], 41]), (".*", ".*")),
+    "dates and objects": (DATES, DATES.astype(object)[::-1], (".*01-01.*", ".*01-04.*")),
+    "dates and categories": (DATES, pd.CategoricalIndex(DATES[::-1]), (".*01-01.*", ".*01-04.*")),
+    "ids that became floats": (
+        make_named_index(range(4)),
+        make_named_index([0, 3, np.nan, 1]),
+        ("1", "3.0"),
+    ),
+    "one blank id": (
+        make_named_index(range(4)),
+        make_named_index([0, 1, np.nan, 3]),
+        ("2", "nan"),
+    ),
+    "last digit of a hash": (
+        make_named_index(HASHES),
+        [*map(str, HASHES[:3]), f"{HASHES[3] + 1}.0"],
+        (str(HASHES[3]), f"'{HASHES[3] + 1}.0'"),
+    ),
+    "levels and tuples": (
+        make_multi_index("xxyy", "abab"),
+        make_multi_index("xxyy", "abac").to_flat_index(),
+        (r"\('y', 'b'\)", r"\('y', 'c'\)"),
+    ),
     "flipped level": (
         make_multi_index("xxxx", GRID),
         make_multi_index("xxxx", GRID.astype("f4")[::-1]),
@@ -197,15 +227,20 @@ ALIGNED_INDEXES = {
         make_multi_index("xxyy", "abab"),
         make_multi_index("xxyy", "abab").to_flat_index(),
     ),
+    "integers and decimal strings": (make_named_index(range(4)), ["0.0", "1.", "02.00", "3"]),
+    "hashes and padded digits": (make_named_index(HASHES), [f"00{x}" for x in HASHES]),
+    "hashes that became floats": (
+        make_named_index([*HASHES[:3], None], "UInt64"),
+        make_named_index([*HASHES[:3], None], float),
+    ),
+    "date objects and timestamps": (DATES.date, DATES),
+    "one level and a flat index": (pd.MultiIndex.from_arrays([NUMBERS]), make_named_index(DIGITS)),
+    "dates in a level": (
+        make_multi_index("xxyy", DATES.date),
+        make_multi_index("xxyy", DATES.astype(str)),
+    ),
     "boolean lookups": ([True, True, False, True], [True, False, False, True]),
 }
-ENTRY_POINTS = [
-    accuracy,
-    error_rate,
-    best_map,
-    match,
-    lambda *x, **y: Contingency().update(*x, **y),
-]
 
 
 @pytest.mark.parametrize("name", MISALIGNED_INDEXES)
@@ -229,6 +264,81 @@ def test_aligned_indexes_pair_by_position(name, step):
     y_true, y_pred = pd.Series([1, 1, 2, 2], first_index), pd.Series([5, 5, 6, 5], second_index)
     assert accuracy(y_true, y_pred) == 3 / 4
     assert accuracy(y_true, y_pred.to_numpy(), sample_weight=y_pred) == 16 / 21
+
+
+IDS = {
+    "dates": DATES.date,
+    "dates with a missing one": [*DATES.date[:3], None],
+    "timestamp objects": DATES.astype(object),
+    "times": [datetime.time(hour) for hour in range(4)],
+    "intervals": pd.interval_range(0, 4),
+    "uint64": HASHES,
+    "128 bits": [2**127 + i for i in range(4)],
+    "nullable": pd.array([2**60, None, 2**60 + 1, 7], "Int64"),
+    "integers with None": pd.Index([1, None, 2, 7], object),
+    "booleans": [True, True, True, False],
+    "paths": [Path("images", f"{i}.png") for i in range(4)],
+    "UUIDs": [UUID(int=i) for i in range(4)],
+    "bytes": [b"a", b"b", b"c", b"d"],
+    "mixed": [1, "a", 2, "b"],
+    "categorical paths": pd.CategoricalIndex([Path(x) for x in LETTERS]),
+}
+
+
+@pytest.mark.parametrize("name", IDS)
+def test_ids_equal_their_strings(name):
+    check_ids_equal_their_strings(make_named_index(IDS[name]))
+
+
+class CountingId:
+    """An id that counts how often any is converted or compared."""
+
+    call_count = 0
+
+    def __str__(self):
+        CountingId.call_count += 1
+        return "id"
+
+    def __hash__(self):
+        CountingId.call_count += 1
+        return 0
+
+
+def test_early_mismatch_is_found_without_reading_all_ids():
+    ids = pd.Series(0, pd.Index([CountingId()] * INDEX_SIZE))
+    with pytest.raises(ValueError, match="position 1,"):
+        accuracy(ids, pd.Series(0, ["id"] + ["other"] * (INDEX_SIZE - 1)))
+    assert CountingId.call_count < 1000
+    with pytest.raises(ValueError, match=f"position {INDEX_SIZE - 1},"):
+        accuracy(ids, pd.Series(0, ["id"] * (INDEX_SIZE - 1) + ["other"]))
+
+
+@pytest.mark.parametrize(
+    ("first_index", "second_index"),
+    [
+        (LETTERS, list("abd")),
+        (LETTERS[:2], LETTERS[:1]),
+        (range(4), [0, 1, 3]),
+        (make_named_index(range(4)), make_named_index(range(3))),
+        (make_named_index([1, 2, np.nan, 4]), make_named_index([1, 2, 4])),
+        (make_multi_index("xxyy", "abab"), make_multi_index("xxy", "aba")),
+    ],
+)
+@pytest.mark.parametrize("step", [1, -1])
+def test_indexes_of_different_lengths_hint_at_pairing_by_id(first_index, second_index, step):
+    first, second = [pd.Series(1, index) for index in (first_index, second_index)][::step]
+    for function in ENTRY_POINTS:
+        for y_true, y_pred, weights in (
+            (first, second, None),
+            (first.to_frame(), second.to_frame(), None),
+            ([first, first], [second, second], None),
+            (first, first, second),
+        ):
+            with pytest.raises(ValueError, match=r'the shape of y_true.*"Pair samples by id"'):
+                function(y_true, y_pred, sample_weight=weights)
+    with pytest.raises(ValueError, match="the shape of y_true") as error:
+        accuracy(first, second.to_numpy())
+    assert "recipe" not in str(error.value)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from .container_types import get_library, get_type_name, has_string_type, is_arr
 from .conversion import Column, compute_if_dask, convert_to_array, read_column
 from .dataframes import COLUMN_READERS, get_headers
 from .encoding import EncodedLabels, encode_labels
-from .index_alignment import get_axis_indexes
+from .index_axes import get_axis_indexes
 from .numeric import read_weights
 from .parameters import CLASSES, CLUSTERS, COUNTS, Parameter
 from .samples import Samples

@@ -1,17 +1,24 @@
 """Give the arguments of one call the same shape, or raise with the hints that can apply."""
 
 from itertools import islice
+from typing import Any
 
 from .._utils.arrays import Array
 from .container_types import MAX_INSPECTED_ELEMENTS, contains_collections, has_string_type
 from .error_hints import LABEL_COLUMN_HINT, MEMBER_LIST_HINT, ONE_HOT_VOID_HINT, RGB_HINT
+from .index_hints import select_length_hints
 from .parameters import Parameter
 
 _LAYOUT_HINT = "pass one value for each sample, in the same layout"
 
 
-def reshape_like_y_true(array: Array, y_true: Array, parameter: Parameter) -> Array:
-    """Give `array` the shape of `y_true`. The two may differ only in axes of length 1."""
+def reshape_like_y_true(
+    array: Array, y_true: Array, parameter: Parameter, arguments: tuple[Any, Any]
+) -> Array:
+    """Give `array` the shape of `y_true`. The two may differ only in axes of length 1.
+
+    `arguments` are the objects that `y_true` and `array` were read from, with any indexes.
+    """
     if y_true.squeeze().shape == array.squeeze().shape:
         return array.reshape(y_true.shape)
     hint = _LAYOUT_HINT
@@ -19,7 +26,7 @@ def reshape_like_y_true(array: Array, y_true: Array, parameter: Parameter) -> Ar
         hint = _select_shape_hint(y_true.squeeze(), array.squeeze())
     raise ValueError(
         f"{parameter.name} must have the shape of y_true, {y_true.shape}, but got shape "
-        f"{array.shape}; {hint}"
+        f"{array.shape}; " + ". ".join([hint, *select_length_hints(*arguments)])
     )
 
 
