@@ -1,10 +1,11 @@
-"""Real objects of Polars, Arrow, torch, xarray, Dask, narwhals and Hugging Face."""
+"""Real objects of Polars, Arrow, torch, xarray, Dask, narwhals, igraph and Hugging Face."""
 
 import io
 
 import dask.array as da
 import dask.dataframe as dd
 import datasets
+import igraph
 import ml_dtypes
 import narwhals
 import numpy as np
@@ -17,7 +18,12 @@ import torch
 import xarray as xr
 import yaml
 from reference import Y_PRED, Y_TRUE, get_stored_entries
-from shared_checks import check_container, check_missing_labels, check_multi_column_frame
+from shared_checks import (
+    ENTRY_POINTS,
+    check_container,
+    check_missing_labels,
+    check_multi_column_frame,
+)
 
 from clustermatch import Contingency, accuracy, best_map, hungarian, match
 
@@ -387,3 +393,24 @@ def test_hugging_face_datasets_raise(output_format):
         with pytest.raises(TypeError, match="convertible to an array, but got a datasets Dataset"):
             call(one_column)
     assert accuracy(dataset["label"], Y_PRED) == accuracy(one_column.to_pandas(), Y_PRED) == 10 / 12
+
+
+@pytest.mark.parametrize(
+    "convert", [igraph.Clustering, lambda x: igraph.VertexClustering(igraph.Graph(6), x)]
+)
+def test_igraph_clusterings_hint_at_membership(convert):
+    y_true, y_pred, uneven = map(convert, ([0, 0, 0, 1, 1, 1], [0, 0, 1, 0, 1, 1], [0] * 5 + [1]))
+    labels = y_true.membership
+    for function in ENTRY_POINTS:
+        for name, arguments, weights in (
+            ("y_true", (y_true, y_pred), None),
+            ("y_pred", (labels, uneven), None),
+            ("y_true", ([y_true, y_true], [y_pred, y_pred]), None),
+            ("y_pred", ([labels, labels], [uneven, y_pred]), None),
+            ("sample_weight", (labels, labels), y_pred),
+        ):
+            with pytest.raises(TypeError, match=rf"{name} must hold.*pass its \.membership"):
+                function(*arguments, sample_weight=weights)
+    with pytest.raises(TypeError, match="membership"):
+        match(labels, labels).transform(y_pred)
+    assert accuracy(y_true.membership, y_pred.membership) == 2 / 3

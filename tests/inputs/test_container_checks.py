@@ -1,10 +1,14 @@
-"""Mappings, sets and lists that contain themselves are never read as samples."""
+"""Containers whose array would not hold their values are never read as samples."""
 
+import re
 from collections import ChainMap, UserDict, UserList, deque
 from collections.abc import Set
 
 import numpy as np
+import pandas as pd
 import pytest
+from PIL import Image
+from reference import score_with_scipy
 
 from clustermatch import Contingency, accuracy, best_map, error_rate, hungarian, match
 
@@ -84,3 +88,77 @@ def test_list_that_contains_itself_raises(container_type, reference_count, call)
     for data in cyclic, [(cyclic,)]:
         with pytest.raises(ValueError, match="a list that contains itself"):
             CALLS[call](data)
+
+
+MASKS = np.random.default_rng(0).integers(5, size=(2, 6, 8), dtype=np.uint8)
+
+
+@pytest.mark.parametrize("mode", ["LA", "PA", "RGB", "RGBA", "CMYK"])
+@pytest.mark.parametrize("call", CALLS)
+def test_images_of_several_bands_raise(mode, call):
+    image = Image.fromarray(MASKS[0]).convert(mode)
+    for data in image, [image, image], (np.asarray(image), image), [[image], [image]]:
+        with pytest.raises(ValueError, match=rf"image with the bands \('{mode[0]}', .*getchannel"):
+            CALLS[call](data)
+
+
+def test_images_of_different_sizes_get_the_hint_for_bands():
+    images = [Image.new("LA", size) for size in ((2, 3), (4, 5))]
+    with pytest.raises(ValueError, match="getchannel"):
+        accuracy(images, images)
+
+
+@pytest.mark.parametrize("mode", ["L", "P", "I", "F"])
+def test_images_of_one_band_are_read(mode):
+    y_true, y_pred = (Image.fromarray(mask).convert(mode) for mask in MASKS)
+    assert accuracy(y_true, y_pred) == accuracy([y_true], [y_pred]) == score_with_scipy(*MASKS)
+    assert accuracy(y_true, y_pred, sample_weight=y_pred) == score_with_scipy(*MASKS, MASKS[1])
+
+
+@pytest.mark.parametrize("mode", ["LA", "PA", "RGB", "RGBA", "CMYK"])
+def test_hint_for_bands_gives_the_correct_score(mode):
+    bands = len(mode) * [Image.new("L", (8, 6))]
+    bands[-1 if mode in ("RGB", "CMYK") else 0] = Image.fromarray(MASKS[0])
+    image = Image.frombytes(mode, (8, 6), np.dstack(bands).tobytes())
+    with pytest.raises(ValueError, match="y_true must have one value for each pixel") as error:
+        accuracy(image, MASKS[1])
+    message, namespace = str(error.value), {"np": np, "image": image, "mask": image}
+    for expression in re.findall("where mask is (.*)", message):
+        namespace["mask"] = eval(expression, namespace)
+    expression = re.findall(r"image\.getchannel\(.*?\)|np\.asarray.*?1]", message)[-1]
+    assert accuracy(eval(expression, namespace), MASKS[1]) == score_with_scipy(*MASKS)
+
+
+class BitPatternTensor:
+    """Like a Paddle tensor of bfloat16 or float8, whose array holds integers."""
+
+    def __init__(self, dtype, array):
+        self.dtype, self.array = dtype, array
+
+    def __array__(self, dtype=None, copy=None):
+        return self.array
+
+
+@pytest.mark.parametrize(
+    ("dtype", "array_dtype"), [("paddle.bfloat16", np.uint16), ("paddle.float8_e5m2", np.int8)]
+)
+@pytest.mark.parametrize("call", CALLS)
+def test_floats_that_convert_to_bit_patterns_raise(dtype, array_dtype, call):
+    tensor = BitPatternTensor(dtype, np.eye(2, dtype=array_dtype))
+    for data in tensor, [tensor, tensor]:
+        with pytest.raises(TypeError, match=rf'but got {dtype}.*\.astype\("float32"\)'):
+            CALLS[call](data)
+    scalar = BitPatternTensor(dtype, np.array(1, array_dtype))
+    with pytest.raises(TypeError, match="ignore_label must have a dtype that NumPy can read"):
+        accuracy([0, 1], [0, 1], ignore_label=scalar)
+
+
+@pytest.mark.parametrize("dtype", ["uint16", "int8", "float16", "float32"])
+def test_other_dtypes_of_such_tensors_are_read(dtype):
+    tensor = BitPatternTensor(f"paddle.{dtype}", np.eye(2, dtype=dtype))
+    assert hungarian(tensor) == [(0, 1), (1, 0)]
+
+
+def test_series_is_not_rejected_for_its_index_values():
+    series = pd.Series([0, 0, 1], ["membership", "getbands", "dtype"])
+    assert accuracy(series, series) == accuracy([series], [series]) == 1

@@ -218,6 +218,17 @@ def test_logits_against_a_vector_name_argmax_first(logits):
             accuracy(*arguments)
 
 
+@pytest.mark.parametrize("convert", [list, np.array, pd.DataFrame])
+@pytest.mark.parametrize("grid_shape", [(2, 4), (2, 2, 2), (2, 1, 2, 2)])
+def test_integer_rows_hint_at_grid_positions(convert, grid_shape):
+    rows = convert([*zip(*np.unravel_index(Y_PRED, grid_shape), strict=True)])
+    expression = "np.ravel_multi_index(np.asarray(rows).T, grid_shape)"
+    assert error_contains(expression, Y_TRUE, rows)
+    assert error_contains(expression, rows, Y_TRUE)
+    assert not error_contains(expression, Y_TRUE, np.asarray(rows) + 0.5)
+    assert accuracy(Y_TRUE, eval(expression)) == EXPECTED_ACCURACY
+
+
 @pytest.mark.parametrize("labels", [Y_TRUE, Y_TRUE.astype(str)])
 @pytest.mark.parametrize("convert", [np.array, np.ndarray.tolist])
 def test_batches_of_unequal_length_name_concatenation_first(labels, convert):

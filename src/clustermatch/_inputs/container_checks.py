@@ -5,18 +5,46 @@ from typing import Any
 
 import numpy as np
 
+from .._utils.arrays import Array
 from .container_types import contains_collections, get_type_name, is_array_type, is_frame, is_sparse
 from .dataframes import get_headers
-from .error_hints import LABEL_COLUMN_HINT, MEMBER_LIST_HINT, ONE_HOT_VOID_HINT
+from .error_hints import (
+    GRID_POSITION_HINT,
+    LABEL_COLUMN_HINT,
+    MEMBER_LIST_HINT,
+    ONE_HOT_VOID_HINT,
+    RGB_HINT,
+)
 from .parameters import Parameter
 
 
 def check_container(data: Any, parameter: Parameter) -> None:
-    """Raise if `data` is a mapping, a set, or a frame that is invalid for `parameter`."""
+    """Raise if the type of `data` shows that its array would not hold what `parameter` needs.
+
+    Attributes are tested on the type, because a Series exposes its index values as attributes.
+    """
     if isinstance(data, (Mapping, Set)):  # NumPy would read some of these as a sequence of keys
         raise make_container_error(data, parameter)
     if is_frame(data):
         _check_frame(data, parameter)
+    elif hasattr(type(data), "getbands"):
+        _check_image(data, parameter)
+    elif hasattr(type(data), "membership") and not is_array_type(type(data)):
+        raise TypeError(  # an igraph or leidenalg clustering, whose elements are member lists
+            f"{parameter.name} must hold one value for each sample, but got a clustering of type "
+            f"{type(data).__name__}, which holds member lists; if each sample is in exactly one "
+            "cluster, pass its .membership"
+        )
+
+
+def check_no_bit_patterns(data: Any, array: Array, parameter: Parameter) -> None:
+    """Reject floats that became integers in `array`, as Paddle's bfloat16 and float8 do."""
+    dtype = getattr(data, "dtype", array.dtype)
+    if array.dtype.kind in "iu" and not isinstance(dtype, np.dtype) and "float" in str(dtype):
+        raise TypeError(
+            f"{parameter.name} must have a dtype that NumPy can read, but got {dtype}, which "
+            f'converts to its bit patterns as {array.dtype}; pass its .astype("float32")'
+        )
 
 
 def check_nested_containers(rows: Sequence[Any], depth: int, parameter: Parameter) -> None:
@@ -39,8 +67,9 @@ def _check_frame(frame: Any, parameter: Parameter) -> None:
         if is_convertible:
             hint += (
                 ". If each column is a class, the same in every batch, pass "
-                f"np.argmax(np.asarray(table), axis=1). {ONE_HOT_VOID_HINT}. Only if every element "
-                "is a label, as in a mask, pass np.asarray(table)"
+                f"np.argmax(np.asarray(table), axis=1). {ONE_HOT_VOID_HINT}. "
+                f"{GRID_POSITION_HINT}. Only if every element is a label, as in a mask, pass "
+                "np.asarray(table)"
             )
         raise ValueError(
             f"{parameter.name} must have one column, but got a table of {len(headers):,} columns, "
@@ -51,6 +80,25 @@ def _check_frame(frame: Any, parameter: Parameter) -> None:
             f"{parameter.name} must be convertible to an array, but got a {get_type_name(frame)}; "
             "convert it to a pandas frame first, as with to_pandas()"
         )
+
+
+def _check_image(image: Any, parameter: Parameter) -> None:
+    """Reject a Pillow image of several bands, in which each band would count as a sample."""
+    bands = image.getbands()
+    if len(bands) == 1:
+        return
+    hint = (
+        "if one band holds the values, as in a grayscale mask, select it, as with "
+        f"image.getchannel({bands[0]!r})"
+    )
+    if parameter.holds_sample_labels and len(bands) > 2:
+        hint += f". If the colors are the labels, {RGB_HINT}, and a void color likewise"
+        if "K" in bands:  # the ids would omit the fourth band
+            hint += ', where mask is image.convert("RGB")'
+    raise ValueError(
+        f"{parameter.name} must have one value for each pixel, but got an image with the bands "
+        f"{bands}; {hint}"
+    )
 
 
 def make_container_error(data: Any, parameter: Parameter) -> TypeError:

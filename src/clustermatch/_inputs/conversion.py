@@ -10,7 +10,12 @@ import numpy as np
 import numpy.typing as npt
 
 from .._utils.arrays import Array
-from .container_checks import check_container, check_nested_containers, make_container_error
+from .container_checks import (
+    check_container,
+    check_nested_containers,
+    check_no_bit_patterns,
+    make_container_error,
+)
 from .container_types import (
     get_library,
     has_string_type,
@@ -97,6 +102,8 @@ def _convert(data: Any, parameter: Parameter) -> Column:
             return _convert(values, parameter)
         return Column(parameter, _convert_sequence(values, parameter), is_untyped=not library)
     array = np.asarray(values)
+    if not library:
+        check_no_bit_patterns(data, array, parameter)
     if array.dtype.isbuiltin == _USER_DEFINED_DTYPE and np.can_cast(array.dtype, np.float32):
         array = array.astype(np.float32)
     if type(values) is not np.ndarray and np.ma.is_masked(values):
@@ -198,6 +205,7 @@ def _build_array(items: Sequence[Any], dtype: type | None, parameter: Parameter)
     try:
         array = np.array(items, dtype)
     except ValueError:
+        check_nested_containers(items, 1, parameter)  # the hints below would flatten those
         message = f"{parameter.name} must have rows of equal length, but got ragged rows"
         if parameter.holds_sample_labels:
             message += f". {BATCH_HINT}. {MEMBER_LIST_HINT}"

@@ -9,6 +9,10 @@ LABEL_COLUMN_HINT = (
     "pass only the column of labels, with the same sample at each position of y_true and y_pred "
     "(saved row numbers do not identify samples)"
 )
+GRID_POSITION_HINT = (
+    "If each row is a position on a grid, as in a self-organizing map, pass "
+    "np.ravel_multi_index(np.asarray(rows).T, grid_shape)"
+)
 RECORD_HINT = "From a record, such as (id, label), pass only the label field"
 MEMBER_LIST_HINT = (
     "If each element lists the members of a group, pass the group index of each sample instead, "

@@ -5,7 +5,13 @@ from typing import Any
 
 from .._utils.arrays import Array
 from .container_types import MAX_INSPECTED_ELEMENTS, contains_collections, has_string_type
-from .error_hints import LABEL_COLUMN_HINT, MEMBER_LIST_HINT, ONE_HOT_VOID_HINT, RGB_HINT
+from .error_hints import (
+    GRID_POSITION_HINT,
+    LABEL_COLUMN_HINT,
+    MEMBER_LIST_HINT,
+    ONE_HOT_VOID_HINT,
+    RGB_HINT,
+)
 from .index_hints import select_length_hints
 from .parameters import Parameter
 
@@ -65,6 +71,8 @@ def _select_extra_axis_hint(array: Array, other: Array, parameter_name: str) -> 
         hint += f". If it is an RGB mask, put its channels last and {RGB_HINT}"
     if array.ndim != 2:
         return hint
+    if array.dtype.kind in "iu" and shape[:1] == other.shape:
+        hint += f". {GRID_POSITION_HINT}"
     # Logits are floats, and one-hot rows are mostly wider than a table of ids and labels.
     if array.dtype.kind in "bf" or extra_lengths[0] > 3:
         return f"{hint}. If it is a table with a column of labels instead, {LABEL_COLUMN_HINT}"
