@@ -124,8 +124,8 @@ def test_options_are_equivalent_to_editing_the_samples(seed):
 
     weights = rng.integers(0, 4, 80)
     repeated = match(y_true.repeat(weights), y_pred.repeat(weights))
-    for label_type in int, np.uint8, float, np.float16, object:
-        weighted = match(y_true, y_pred, sample_weight=weights.astype(label_type))
+    for weight_dtype in int, np.uint8, float, np.float16, object:
+        weighted = match(y_true, y_pred, sample_weight=weights.astype(weight_dtype))
         assert (get_scores(weighted), weighted.mapping) == (get_scores(repeated), repeated.mapping)
 
     is_kept = y_true > 1

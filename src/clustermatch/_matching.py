@@ -317,7 +317,9 @@ class Matching:
             table, ignore = deserialize_table(state)
             class_indices = read_indices(state, "class_of", -1, len(table.classes))
             check_state(
-                len(class_indices) == len(table.clusters), "class_of and clusters differ in length"
+                len(class_indices) == len(table.clusters),
+                f"class_of must have the length of clusters, {len(table.clusters)}, but has length "
+                f"{len(class_indices)}",
             )
             noise = LabelSet(state["noise_label"], NOISE_LABEL)
             many_to_one = bool(state["many_to_one"])

@@ -43,4 +43,7 @@ def test_long_html_shows_the_lowest_f1_scores():
 @pytest.mark.parametrize("size", [20, 21])
 def test_html_row_limit(size):
     matching = match(range(size), range(size))
-    assert (len(parse_table_body(matching)), "worst" in matching._repr_html_()) == (20, size > 20)
+    assert (len(parse_table_body(matching)), "lowest F1" in matching._repr_html_()) == (
+        20,
+        size > 20,
+    )

@@ -138,7 +138,7 @@ def test_presolve_removes_most_entries_of_a_trained_model(weighted, solver_calls
     expected = pytest.approx(score_with_scipy(y_true, y_pred, weights), rel=1e-12)
     assert match(y_true, y_pred, sample_weight=weights).accuracy == expected
     assert (
-        sum(len(entry_count.counts) for entry_count in solver_calls.sparse)
+        sum(len(entries.counts) for entries in solver_calls.sparse)
         < len(count_pairs(y_true, y_pred)) / 4
     )
 

@@ -126,7 +126,9 @@ def test_invalid_state_raises(change):
 @pytest.mark.parametrize("class_indices", [[0], [0, -1, -1], [0, 1], [0, -2]])
 def test_invalid_matching_state_raises(class_indices):
     state = match([0, 0], [5, 6]).__getstate__() | {"class_of": class_indices}
-    with pytest.raises(ValueError, match=r"invalid \(class_of"):
+    with pytest.raises(
+        ValueError, match=r"invalid \(class_of must (be in range|have.*, 2, but has length [13])"
+    ):
         Matching.__new__(Matching).__setstate__(state)
 
 
@@ -144,6 +146,20 @@ def test_wide_string_dtype_round_trips_in_bounded_memory(get_peak_memory):
     state = Contingency().update(ids.astype(str), ids).to_dict() | {"classes_dtype": "<U1000000"}
     assert Contingency.from_dict(state).match().mapping[1999] == "1999"
     assert get_peak_memory() < 200e6
+
+
+@pytest.mark.parametrize(
+    ("change", "received"),
+    [
+        ({"format": "1"}, "expected 1, but got '1'"),
+        ({"classes_dtype": "<c16"}, "classes_dtype '<c16'"),
+        ({"rows": [0], "cols": [0], "counts": [1, 1]}, r"but have \(1, 1, 2\)"),
+        ({"rows": [0], "cols": [0], "counts": [-3]}, "but got -3"),
+    ],
+)
+def test_invalid_state_error_shows_the_received_value(change, received):
+    with pytest.raises(ValueError, match=received):
+        Contingency.from_dict(STATE | change)
 
 
 def test_incomplete_newer_or_non_dict_state_raises():

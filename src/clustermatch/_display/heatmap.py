@@ -76,7 +76,7 @@ def _draw_cells(ax: Axes, fractions: Array, first_unmatched_bin: int, colorbar: 
     image = ax.imshow(fractions, "Blues", norm, aspect="auto", interpolation="nearest")
     bar = None
     if colorbar:
-        bar = ax.figure.colorbar(image, ax=ax, label="share of the class", aspect=14)
+        bar = ax.figure.colorbar(image, ax=ax, label="fraction of the class", aspect=14)
     if first_unmatched_bin < fractions.shape[1]:
         is_matched = np.indices(fractions.shape)[1] < first_unmatched_bin
         unmatched = np.ma.masked_where(is_matched, fractions)

@@ -31,7 +31,7 @@ def format_scores_html(
     visible_rows, notes = np.arange(class_count), []
     if class_count > _MAX_ROWS:
         visible_rows = np.lexsort((-support, scores["F1"]))[:_MAX_ROWS]
-        notes.append(f"The {_MAX_ROWS} worst of {class_count:,} classes, by F1.")
+        notes.append(f"The {_MAX_ROWS} of {class_count:,} classes with the lowest F1.")
     class_indices = class_indices[: table.missing_column]
     if unmatched_count := np.count_nonzero(class_indices < 0):
         notes.append(f"Clusters with no class: {unmatched_count:,}.")

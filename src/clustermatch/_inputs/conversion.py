@@ -46,7 +46,7 @@ class Column(NamedTuple):
 
 def read_column(data: Any, parameter: Parameter) -> Column:
     """Read a container. Keep categorical codes if it has them or can compute them quickly."""
-    column = _convert(data, parameter)
+    column = _convert_to_column(data, parameter)
     if column.array.ndim or (hasattr(data, "__array__") and not has_string_type({type(data)})):
         return column
     raise make_container_error(data, parameter)
@@ -54,7 +54,7 @@ def read_column(data: Any, parameter: Parameter) -> Column:
 
 def convert_to_array(data: Any, parameter: Parameter) -> Array:
     """Return the values of `data`, in any number of dimensions. Missing ones may be masked."""
-    return decode_categories(_convert(data, parameter))
+    return decode_categories(_convert_to_column(data, parameter))
 
 
 def decode_categories(column: Column) -> Array:
@@ -70,7 +70,7 @@ def compute_if_dask(data: Any) -> Any:
     return data.compute() if hasattr(type(data), "__dask_graph__") else data
 
 
-def _convert(data: Any, parameter: Parameter) -> Column:
+def _convert_to_column(data: Any, parameter: Parameter) -> Column:
     if type(data) is np.ndarray and data.dtype.isbuiltin != _USER_DEFINED_DTYPE:
         return Column(parameter, data)
     if type(data) is list:
@@ -99,7 +99,7 @@ def _convert(data: Any, parameter: Parameter) -> Column:
     if not isinstance(values, np.ndarray):
         # The slice of a lazy sequence may be another type of container, such as a tensor.
         if type(values) is not type(data) and is_array_type(type(values)):
-            return _convert(values, parameter)
+            return _convert_to_column(values, parameter)
         return Column(parameter, _convert_sequence(values, parameter), is_untyped=not library)
     array = np.asarray(values)
     if not library:
@@ -135,7 +135,7 @@ def _convert_frame(frame: Any, library: str, parameter: Parameter) -> Column:
     columns = [series for _, series in frame.items()] if library == "pandas" else list(frame)
     if len(columns) > 1:
         return Column(parameter, _convert_sequence(columns, parameter).T)
-    column = _convert(columns[0] if columns else [], parameter)
+    column = _convert_to_column(columns[0] if columns else [], parameter)
     return column._replace(array=column.array[:, None])
 
 

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from .._utils.arrays import Array
-from .dense import get_max_kernel_cost, solve_min_cost_assignment
+from .dense import get_max_kernel_cost, solve_linear_assignment
 from .duals import compute_minimal_duals
 
 # A float cost is *huge* above the smallest magnitude * the number of elements * this factor.
@@ -27,15 +27,15 @@ def solve_in_native_precision(cost: Array, maximize: bool) -> tuple[Array, Array
         min_magnitude = float(min(min_magnitude, 2**53))
         limit = min(min_magnitude * cost.size * _HUGE_COST_FACTOR, 2**53 / sum(cost.shape))
     if -limit < minimum and maximum < limit:
-        return solve_min_cost_assignment(cost, maximize)
+        return solve_linear_assignment(cost, maximize)
     if not (maximum if maximize else -minimum) < limit:  # a favorable huge cost, or NaN
         return None
     is_huge = cost <= -limit if maximize else cost >= limit
     # The boolean problem shows much faster that every assignment needs a huge cost.
-    if is_huge[solve_min_cost_assignment(is_huge)].any():
+    if is_huge[solve_linear_assignment(is_huge)].any():
         return None
     clipped_cost = np.maximum(cost, -limit) if maximize else np.minimum(cost, limit)
-    assignment = solve_min_cost_assignment(clipped_cost, maximize)
+    assignment = solve_linear_assignment(clipped_cost, maximize)
     return None if is_huge[assignment].any() else assignment
 
 
@@ -74,7 +74,7 @@ def solve_with_cost_scaling(terms: Array, forbidden_mask: Array) -> tuple[Array,
             slack, column_duals, previous_exponent - exponent, saturation
         )
         _transfer_leading_bits(terms, exponent, weights)
-        rows, cols = solve_min_cost_assignment(weights, maximize=True)
+        rows, cols = solve_linear_assignment(weights, maximize=True)
         column_of_row[original_rows] = original_cols[cols]
         if not terms.any():
             return np.arange(row_count), column_of_row

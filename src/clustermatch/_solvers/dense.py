@@ -7,8 +7,8 @@ from .._utils.arrays import Array, Shape, find_unique_indices, hash_splitmix64
 from .._utils.coo import CooMatrix
 
 MAX_DENSE_SIDE = 1200  # above this many rows and columns, munkres is slow on counts with many ties
-_MAX_SMALL_SIDE = 128  # rows and columns that munkres solves fast even without its C kernel
-_MAX_FAST_SIZE = 1 << 17  # elements that the kernel solves fast at any density
+_MAX_SIDE_WITHOUT_KERNEL = 128  # rows and columns that munkres solves fast even in Python
+_MAX_KERNEL_SIZE_AT_ANY_DENSITY = 1 << 17  # elements that the kernel solves fast even if sparse
 _KERNEL_RANGE = 39 * 10**17  # above cost * (rows + columns + 4) = 4e18, munkres runs in Python
 _MIN_WARM_START_SIDE = 48  # below this, a warm start takes more time than it saves
 _SAMPLED_ROW_COUNT = 24
@@ -25,7 +25,7 @@ def get_max_kernel_cost(shape: Shape) -> int:
     return _KERNEL_RANGE // (sum(shape) + 4)
 
 
-def solve_min_cost_assignment(cost: Array, maximize: bool = False) -> tuple[Array, Array]:
+def solve_linear_assignment(cost: Array, maximize: bool = False) -> tuple[Array, Array]:
     """Return the rows, sorted, and the columns of an optimal assignment of the shorter side."""
     # An unaligned array makes the kernel raise, and munkres disables it after three exceptions.
     return linear_sum_assignment(cost if cost.flags.aligned else cost.copy(), maximize)
@@ -35,11 +35,11 @@ def solve_max_weight_assignment(matrix: Array) -> tuple[Array, Array]:
     """Return the rows and columns of any assignment of the shorter side with the largest total."""
     row_count, column_count = matrix.shape
     if min(row_count, column_count) < _MIN_WARM_START_SIDE:
-        return solve_min_cost_assignment(-matrix)
+        return solve_linear_assignment(-matrix)
     if row_count > column_count:
         return solve_max_weight_assignment(matrix.T)[::-1]
     if not _is_nearly_independent(matrix):
-        return solve_min_cost_assignment(-matrix)
+        return solve_linear_assignment(-matrix)
     candidate_cols = np.arange(column_count)
     if column_count > 2 * row_count:  # a row needs only its `row_count` largest columns
         candidate_cols = find_unique_indices(
@@ -49,14 +49,14 @@ def solve_max_weight_assignment(matrix: Array) -> tuple[Array, Array]:
     size, max_count = len(candidate_cols), matrix.max()
     is_too_wide = size > _MAX_PADDED_ASPECT_RATIO * row_count
     if is_too_wide or max_count >= get_max_kernel_cost((size, size)):
-        rows, cols = solve_min_cost_assignment(-matrix)
+        rows, cols = solve_linear_assignment(-matrix)
         return rows, candidate_cols[cols]
     # In a square matrix every column is assigned once, so adding a dual variable to each column
     # changes all totals equally.
     cost = np.empty((size, size), np.promote_types(matrix.dtype, np.int64))
     cost[:] = np.minimum(_estimate_initial_duals(matrix), max_count)
     cost[:row_count] -= matrix
-    return np.arange(row_count), candidate_cols[solve_min_cost_assignment(cost)[1][:row_count]]
+    return np.arange(row_count), candidate_cols[solve_linear_assignment(cost)[1][:row_count]]
 
 
 def _is_nearly_independent(matrix: Array) -> bool:
@@ -90,10 +90,10 @@ def _estimate_initial_duals(matrix: Array) -> Array:
 
 def should_use_munkres(shape: Shape, counts: Array) -> bool:
     """Return True if munkres is the faster solver. `counts` may be dense, or only the entries."""
-    if max(shape) <= _MAX_SMALL_SIDE:
+    if max(shape) <= _MAX_SIDE_WITHOUT_KERNEL:
         return True
     size = shape[0] * shape[1]
-    if size <= _MAX_FAST_SIZE:
+    if size <= _MAX_KERNEL_SIZE_AT_ANY_DENSITY:
         return has_kernel()
     return (
         min(shape) <= MAX_DENSE_SIDE and size <= 3 * int(np.count_nonzero(counts)) and has_kernel()
@@ -121,7 +121,7 @@ def compute_perturbation_range(entries: CooMatrix, shape: Shape) -> int:
 
     Return 0 if that is too narrow, the matrix is not small, or the counts are not int64.
     """
-    if max(shape) > _MAX_SMALL_SIDE or entries.counts.dtype != np.int64:
+    if max(shape) > _MAX_SIDE_WITHOUT_KERNEL or entries.counts.dtype != np.int64:
         return 0
     max_count: int = entries.counts.item(entries.counts.argmax())  # faster than max() if small
     perturbation_range = get_max_kernel_cost(shape) // ((max_count + 1) * min(shape))

@@ -10,8 +10,8 @@ from .presolve import solve_with_presolve
 from .weight_scaling import build_residual_problem, quantize_counts, select_unit, split_remainders
 
 _MAX_ELEMENTS_PER_ENTRY = 4  # in a sparser matrix, the passes over its zeros take too long
-_MAX_SMALL_SIZE = 1 << 14  # up to this many elements, the density does not matter
-_MAX_SMALL_COUNT = 30  # counts up to this tie so often that the sparse solver is faster
+_MAX_PRUNED_SIZE_AT_ANY_DENSITY = 1 << 14  # elements; a larger matrix must be dense enough
+_MAX_COUNT_FOR_SPARSE_SOLVER = 30  # counts up to this tie so often that pruning is slower
 
 
 def should_prune(entries: CooMatrix, shape: Shape) -> bool:
@@ -20,12 +20,15 @@ def should_prune(entries: CooMatrix, shape: Shape) -> bool:
     The result must not depend on `has_kernel()`: ties must break equally in both munkres builds.
     """
     counts = entries.counts
-    if shape[0] * shape[1] > max(_MAX_SMALL_SIZE, _MAX_ELEMENTS_PER_ENTRY * len(counts)):
+    if shape[0] * shape[1] > max(
+        _MAX_PRUNED_SIZE_AT_ANY_DENSITY, _MAX_ELEMENTS_PER_ENTRY * len(counts)
+    ):
         return False
     if counts.dtype != np.int64:
         return True
     return bool(
-        (counts.max() if min(shape) <= MAX_DENSE_SIDE else counts.mean()) > _MAX_SMALL_COUNT
+        (counts.max() if min(shape) <= MAX_DENSE_SIDE else counts.mean())
+        > _MAX_COUNT_FOR_SPARSE_SOLVER
     )
 
 

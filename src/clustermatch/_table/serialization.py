@@ -51,7 +51,10 @@ def translate_state_errors(state: Any) -> Iterator[None]:
             f"{version}; upgrade clustermatch-metrics"
         )
     try:
-        check_state(type(version) is int and version == FORMAT_VERSION, "no valid format")
+        check_state(
+            type(version) is int and version == FORMAT_VERSION,
+            f"no valid format: expected {FORMAT_VERSION}, but got {version!r:.60}",
+        )
         yield
     except (KeyError, OverflowError, TypeError, ValueError) as error:
         cause = f"no key {error}" if isinstance(error, KeyError) else error
@@ -76,8 +79,11 @@ def deserialize_table(state: Mapping[str, Any]) -> tuple[ContingencyTable, Label
     cols = read_indices(state, "cols", 0, column_count)
     check_state(set(map(type, state["counts"])) <= {int, float}, "counts must be numbers")
     counts = read_numbers(state["counts"], COUNTS)
-    check_state(len(rows) == len(cols) == len(counts), "rows, cols and counts differ in length")
-    check_state((counts > 0).all(), "counts must be positive")
+    lengths = len(rows), len(cols), len(counts)
+    check_state(
+        len(set(lengths)) == 1, f"rows, cols and counts must have equal lengths, but have {lengths}"
+    )
+    check_state((counts > 0).all(), f"counts must be positive, but got {counts.min(initial=1)}")
     entries = CooMatrix(rows, cols, counts.astype(select_count_dtype(counts)))
     is_sorted = (np.diff(entries.to_linear_indices(column_count)) > 0).all()
     check_state(is_sorted, "rows and cols must be sorted, without duplicate entries")
@@ -100,7 +106,10 @@ def _read_labels(state: Mapping[str, Any], key: str) -> Array:
     values, dtype_string, parameter = state[key], state[f"{key}_dtype"], Parameter(key)
     sorted_values = sort_unique_labels([to_builtin_label(x, parameter) for x in values], key)
     check_state(sorted_values == values, f"{key} must be sorted, distinct and not missing")
-    check_state(re.fullmatch(r"[<>|](O|[biufUS]\d{1,8})", dtype_string), f"unknown {key}_dtype")
+    check_state(
+        re.fullmatch(r"[<>|](O|[biufUS]\d{1,8})", dtype_string),
+        f"unknown {key}_dtype {dtype_string!r:.60}",
+    )
     dtype = np.dtype(dtype_string)
     if get_string_width(dtype) > _MAX_STRING_WIDTH:
         check_state(get_string_width(dtype) == max(map(len, values)), f"{key}_dtype is too wide")
