@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 import clustermatch
 
@@ -45,6 +46,8 @@ def find_inline_code(start):
     return expression
 
 
-def score_by_id(y_true, y_pred):
+def score_by_id(y_true, y_pred, *, only_shared=False):
     """Score two Series with the recipe for pairing samples by id."""
-    return run_recipe("Pair samples by id", skipped_lines=2, y_true=y_true, y_pred=y_pred)[1]
+    title = "Pair samples by id"
+    namespace, _ = run_recipe(title, skipped_lines=2, pd=pd, y_true=y_true, y_pred=y_pred)
+    return run_recipe(title, 1 if only_shared else 2, skipped_lines=0, **namespace)[1]

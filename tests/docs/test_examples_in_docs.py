@@ -17,8 +17,8 @@ def test_page_examples_pass_and_links_resolve(page, tmp_path, monkeypatch):
     text = page.read_text(encoding="utf-8")
     assert "```python" not in text, "write examples as pycon blocks, so that they are run"
     examples = find_code_blocks(text)
-    # The examples that require torch run in heavy/test_recipes_on_tensors.py.
-    if examples := [example for example in examples if "import torch" not in example]:
+    # The examples that require torch or xarray run in heavy/.
+    if examples := [x for x in examples if not re.search("import (torch|xarray)", x)]:
         run_doctest("\n".join(examples), page.name, {})
     for target in re.findall(r"\]\(([^)#]+)", text):
         assert (page.parent / target).exists()

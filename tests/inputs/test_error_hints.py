@@ -10,7 +10,7 @@ from types import MappingProxyType, SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
-from recipe_runner import find_inline_code, score_by_id
+from recipe_runner import get_recipe_statements, run_recipe, score_by_id
 from reference import make_noisy_labels, score_with_scipy
 from scipy import sparse
 
@@ -155,14 +155,18 @@ def test_permuted_index_hints_at_pairing_by_id():
     assert accuracy(y_true, y_pred.set_axis(y_pred.index[::-1]).to_numpy()) == EXPECTED_ACCURACY
 
 
-def test_partly_overlapping_ids_pair_by_id_after_filtering():
+def test_partly_overlapping_ids_pair_by_id_without_the_last_assertion():
     y_true, y_pred = pd.Series(Y_TRUE)[1:-1], pd.Series(Y_PRED)[2:]
     assert error_contains('recipe "Pair samples by id"', y_true, y_pred)
     with pytest.raises(AssertionError, match="each side has ids that the other lacks"):
         score_by_id(y_true, y_pred)
-    y_pred = eval(find_inline_code("y_pred[y_pred.index"), {"y_true": y_true, "y_pred": y_pred})
-    expected = score_with_scipy(Y_TRUE[2:-1], Y_PRED[2:-1]) * 637 / 638
-    assert score_by_id(y_true, y_pred) == pytest.approx(expected)
+    *pairing, assertion, reindexing, _ = get_recipe_statements("Pair samples by id")[2:]
+    assert assertion.startswith("assert")
+    namespace = {"pd": pd, "y_true": y_true, "y_pred": y_pred}
+    exec("".join([*pairing, reindexing]), namespace)
+    expected = score_with_scipy(Y_TRUE[2:-1], Y_PRED[2:-1])
+    scores = [run_recipe("Pair samples by id", x, 0, **namespace)[1] for x in (1, 2)]
+    assert scores == pytest.approx([expected, expected * 637 / 638])
 
 
 def test_duplicate_ids_raise_and_reordered_levels_pair_by_id():
