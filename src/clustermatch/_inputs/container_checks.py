@@ -6,7 +6,15 @@ from typing import Any
 import numpy as np
 
 from .._utils.arrays import Array
-from .container_types import contains_collections, get_type_name, is_array_type, is_frame, is_sparse
+from .container_types import (
+    contains_collections,
+    get_type_name,
+    is_array_type,
+    is_clustering_type,
+    is_frame,
+    is_image_type,
+    is_sparse,
+)
 from .dataframes import get_headers
 from .error_hints import (
     GRID_POSITION_HINT,
@@ -19,20 +27,18 @@ from .parameters import Parameter
 
 
 def check_container(data: Any, parameter: Parameter) -> None:
-    """Raise if the type of `data` shows that its array would not hold what `parameter` needs.
-
-    Attributes are tested on the type, because a Series exposes its index values as attributes.
-    """
+    """Raise if the type of `data` shows that its array would not hold what `parameter` needs."""
+    data_type: type = type(data)
     if isinstance(data, (Mapping, Set)):  # NumPy would read some of these as a sequence of keys
         raise make_container_error(data, parameter)
     if is_frame(data):
         _check_frame(data, parameter)
-    elif hasattr(type(data), "getbands"):
+    elif is_image_type(data_type):
         _check_image(data, parameter)
-    elif hasattr(type(data), "membership") and not is_array_type(type(data)):
-        raise TypeError(  # an igraph or leidenalg clustering, whose elements are member lists
+    elif is_clustering_type(data_type):
+        raise TypeError(
             f"{parameter.name} must hold one value for each sample, but got a clustering of type "
-            f"{type(data).__name__}, which holds member lists; if each sample is in exactly one "
+            f"{data_type.__name__}, which holds member lists; if each sample is in exactly one "
             "cluster, pass its .membership"
         )
 

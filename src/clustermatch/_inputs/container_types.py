@@ -50,6 +50,18 @@ def _has_columns(data_type: type) -> bool:
     return has_headers and hasattr(data_type, "__len__")
 
 
+@lru_cache
+def is_image_type(data_type: type) -> bool:
+    """Return True for the type of a Pillow image."""
+    return hasattr(data_type, "getbands")
+
+
+@lru_cache
+def is_clustering_type(data_type: type) -> bool:
+    """Return True for the type of an igraph or leidenalg clustering, which yields member lists."""
+    return hasattr(data_type, "membership") and not is_array_type(data_type)
+
+
 def is_sparse(data: object) -> bool:
     """Recognize a sparse matrix by its module, as in SciPy, or by its layout, as in torch."""
     return "sparse" in f"{type(data).__module__} {getattr(data, 'layout', '')}"

@@ -39,9 +39,11 @@ def _check_argument_alignment(first: Any, second: Any, names: tuple[str, str]) -
 
 def _is_transposed(axis: Axis, counterpart: Axis, other_axes: list[Axis]) -> bool:
     """Return True if `axis`, by its name or else its index, is not at `counterpart`'s position."""
+    if len(other_axes) < 2:
+        return False
     if is_explicit_name(axis.name) and axis.name in [other.name for other in other_axes]:
         return bool(axis.name != counterpart.name)
-    if len(other_axes) < 2 or axis.labels is None or is_default_index(axis.labels):
+    if axis.labels is None or is_default_index(axis.labels):
         return False
     equal_axes = [
         x for x in other_axes if x.labels is not None and are_equal(axis.labels, x.labels)

@@ -40,7 +40,7 @@ def list_axes(data: Any, *, squeeze: bool = True) -> list[Axis]:
     return [
         Axis(names[axis], index)
         for axis, index in enumerate(indexes)
-        if not squeeze or data.shape[axis] > 1
+        if not squeeze or (data.shape[axis] if index is None else len(index)) > 1
     ]
 
 

@@ -67,25 +67,32 @@ def find_disagreement(first: Index, second: Index) -> int | None:
     """Apply rule 2: level by level, with a tolerance for floats, and exactly for all other ids."""
     if first.nlevels != second.nlevels:
         return _find_unequal_id(first, second)
-    has_coordinates = False
+    has_float_level = False
     for levels in zip(list_levels(first), list_levels(second), strict=True):
         if coordinates := _convert_to_coordinates(*levels):
-            position, has_coordinates = _find_distant_coordinate(*coordinates), True
+            position, has_float_level = _find_misaligned_coordinate(*coordinates), True
         else:
             position = _find_unequal_id(*levels)
         if position is not None:
             return position
-    # Irregular coordinates can be closer to their neighbors than the tolerance.
-    return _find_moved_value(*convert_to_common_type(first, second)) if has_coordinates else None
+    # A level has duplicates, which can hide a moved coordinate, but whole tuples have none.
+    return _find_moved_value(first, second) if has_float_level and first.nlevels > 1 else None
 
 
-def _convert_to_coordinates(first: Index, second: Index) -> list[Array]:
-    """Return both indexes as floats if one holds floats and the other numbers, or else []."""
+def _convert_to_coordinates(first: Index, second: Index) -> tuple[Index, Index] | None:
+    """Return both indexes as numbers if one holds floats and the other converts, or else None."""
     if "float" not in (get_value_type(first), get_value_type(second)):
-        return []
+        return None
     indexes = convert_to_common_type(first, second)
-    is_numeric = set(map(get_value_type, indexes)) <= NUMERIC_TYPES
-    return [convert_to_floats(index) for index in indexes] if is_numeric else []
+    return indexes if set(map(get_value_type, indexes)) <= NUMERIC_TYPES else None
+
+
+def _find_misaligned_coordinate(first: Index, second: Index) -> int | None:
+    if are_equal(first, second):
+        return None
+    position = _find_distant_coordinate(convert_to_floats(first), convert_to_floats(second))
+    # Irregular coordinates can be closer to their neighbors than the tolerance.
+    return _find_moved_value(first, second) if position is None else position
 
 
 def _find_distant_coordinate(first: Array, second: Array) -> int | None:

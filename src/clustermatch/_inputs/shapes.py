@@ -25,6 +25,8 @@ def reshape_like_y_true(
 
     `arguments` are the objects that `y_true` and `array` were read from, with any indexes.
     """
+    if array.shape == y_true.shape:
+        return array
     if y_true.squeeze().shape == array.squeeze().shape:
         return array.reshape(y_true.shape)
     hint = _LAYOUT_HINT
