@@ -429,6 +429,7 @@ PENDING_COPIES = {
     "y_true and mask": (["y_true", "sample_weight"], None, True),
     "converted y_true": (["y_true"], torch.bfloat16, False),
     "converted labels": (["y_true", "y_pred"], torch.bfloat16, False),
+    "beside an array": (["y_true"], torch.bfloat16, False),
 }
 
 
@@ -437,6 +438,8 @@ def test_pending_copy_to_the_cpu_is_awaited(name, device, counted_chunks, monkey
     cpu_names, cpu_dtype, on_device = PENDING_COPIES[name]
     arrays = dict(zip(["y_true", "y_pred"], make_labels(), strict=True), sample_weight=make_mask())
     sources = {key: torch.tensor(array).to(device) for key, array in arrays.items()}
+    if name == "beside an array":  # only the mask is on the device
+        sources["y_pred"] = arrays["y_pred"]
     targets = {
         key: torch.zeros(SHAPE, dtype=cpu_dtype or sources[key].dtype, pin_memory=device == "cuda")
         for key in cpu_names
@@ -454,7 +457,7 @@ def test_pending_copy_to_the_cpu_is_awaited(name, device, counted_chunks, monkey
         torch.cuda._sleep(200_000_000)  # clock cycles, to delay the copies
         copy_to_targets()
     else:  # the copies finish only when the stream is synchronized
-        device_ids = {id(tensor) for tensor in sources.values()}
+        device_ids = {id(tensor) for tensor in filter(torch.is_tensor, sources.values())}
         monkeypatch.setattr(device_module, "_is_on_device", lambda data: id(data) in device_ids)
         monkeypatch.setattr(device_module, "_synchronize_streams", copy_to_targets)
     assert match(**sources | targets).counts.tolist() == match(**arrays).counts.tolist()

@@ -77,7 +77,7 @@ def test_flipped_raster_raises():
     rounded = raster.assign_coords(y=raster.y.astype("float32"))
     with pytest.raises(ValueError, match="opposite direction, reverse that axis"):
         accuracy(raster, rounded[::-1])
-    with pytest.raises(ValueError, match="misaligned"):
+    with pytest.raises(ValueError, match=r'misaligned.*"Align rasters"'):
         accuracy(raster.stack(z=("y", "x")), rounded[::-1].stack(z=("y", "x")))
     assert accuracy(raster, rounded) == accuracy(raster[::-1], rounded[::-1]) == 1
     assert accuracy(raster.stack(z=("y", "x")), rounded.stack(z=("y", "x"))) == 1

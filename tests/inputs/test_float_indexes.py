@@ -19,6 +19,7 @@ MISALIGNED_GRIDS = {
     "last coordinate": (GRID, [*GRID[:5], 53]),
     "opposite directions": (LATITUDES, LATITUDES.astype("f4")[::-1]),
     "shifted by one element": (LATITUDES, [*LATITUDES[1:], 41]),
+    "one huge gap": ([*GRID[:5], 1e6], [*GRID[:5] + 11, 1e6]),
     "tiny step": (GRID * 1e-15, GRID * 1e-15 + 1.1e-14),
     "shifted within a float32 step": (FINE_GRID / 100 + 5e6, FINE_GRID / 100 + 5e6 + 0.0011),
     "shifted in float32": (FINE_GRID, (FINE_GRID + 0.5).astype("f4")),
@@ -40,6 +41,7 @@ ALIGNED_GRIDS = {
     "accumulated": (0.1 * np.arange(1, 7), np.cumsum([0.1] * 6)),
     "two decimals": (GRID / 30, np.round(GRID / 30, 2)),
     "irregular": (IRREGULAR_GRID, IRREGULAR_GRID + 1e-9),
+    "duplicates with noise": (GRID // 20 + [0, 1e-12] * 3, GRID // 20 + 1e-6),
     "not sorted": (GRID[[3, 0, 5, 1, 4, 2]], GRID[[3, 0, 5, 1, 4, 2]] + 0.01),
     "duplicates": (GRID // 20, GRID // 20 + 0.01),
     "not finite": (
@@ -90,6 +92,14 @@ def test_named_integers_against_floats_have_the_tolerance():
     assert accuracy(integers, integers.set_axis(integers.index + 1e-6)) == 1
     assert "position 0" in get_error_message(integers.index, integers.index + 0.5)
     assert accuracy(integers.rename_axis(None), integers.set_axis(integers.index + 0.5)) == 1
+
+
+def test_moved_coordinate_in_a_level_with_duplicates_raises():
+    first, second = (
+        pd.MultiIndex.from_product([list("ab"), x], names=["tile", "x"])
+        for x in (IRREGULAR_GRID, [0.01, 0.02, *IRREGULAR_GRID[2:]])
+    )
+    assert "position 1" in get_error_message(first, second)
 
 
 @pytest.mark.parametrize("other", [LATITUDES + 0.03, LATITUDES[::-1], LATITUDES[1:]])

@@ -304,6 +304,11 @@ class CountingId:
         return 0
 
 
+def test_different_objects_with_the_same_string_raise():
+    with pytest.raises(ValueError, match="misaligned"):
+        accuracy(*(pd.Series(0, [CountingId(), CountingId()]) for _ in range(2)))
+
+
 def test_early_mismatch_is_found_without_reading_all_ids():
     ids = pd.Series(0, pd.Index([CountingId()] * INDEX_SIZE))
     with pytest.raises(ValueError, match="position 1,"):
