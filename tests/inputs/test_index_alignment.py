@@ -61,6 +61,12 @@ HASHES = [2**63 + 2**40 * i + 1 for i in range(4)]
         ([np.nan, 5, 6], [np.nan, 7, 8], True),
         ([np.nan, 5, 6], [np.nan, 5.01, 6], False),
         ([0, 1, 2], [2.0, 7.0, 0.0], False),
+        ([0, 1, 2], [2, np.nan, 0], True),  # permuted ids, of which one is blank
+        ([0, 1, 2], ["2", None, "0"], True),
+        ([5, 6, 7], [7, np.nan, np.nan], True),
+        ([0, 1, 2], [0, np.nan, 2], False),
+        ([0, 1, 2], [7, np.nan, 0], False),
+        ([0, 1, 2], [np.nan] * 3, False),
         ([3, 1, 4], [1.0, 1.0, np.nan], False),  # a lookup with float keys
         ([0, 1, 2], ["2.0", "0.0", "1.0"], True),
         (HASHES[:3], [str(x) for x in HASHES[2::-1]], True),
@@ -170,6 +176,11 @@ MISALIGNED_INDEXES = {
         make_named_index(range(4)),
         make_named_index([0, 3, np.nan, 1]),
         ("1", "3.0"),
+    ),
+    "moved missing id": (
+        pd.Index([1, 1, None, 2], "Int64"),
+        pd.Index([1, None, 1, 2], "Int64"),
+        ("1", "<NA>"),
     ),
     "one blank id": (
         make_named_index(range(4)),

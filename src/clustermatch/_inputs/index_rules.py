@@ -53,7 +53,7 @@ def _exceeds_default_index(index: Index, other: Index) -> bool:
         return False
     sampled_values = convert_like(index[:: -1 - len(index) // _PROBE_LENGTH], other)
     # Whatever equals a small integer also hashes to it.
-    return any(hash(value) not in range(len(other)) for value in sampled_values)
+    return any(hash(value) not in range(len(other)) for value in sampled_values.dropna())
 
 
 def _find_moved_row_number(first: Index, second: Index) -> int | None:
@@ -148,10 +148,25 @@ def _find_moved_value(first: Index, second: Index) -> int | None:
     # The default index may be mere row numbers, and duplicates may be the result of a lookup. For
     # those, a shared value proves nothing, but a permutation of all values does.
     if any(is_default_index(index) or not index.is_unique for index in (first, second)):
-        is_moved &= np.array_equal(np.sort(first_codes), np.sort(second_codes))
+        is_moved &= _mark_permuted_positions(first_codes, second_codes)
     else:
         is_moved[is_moved] = np.isin(first_codes[is_moved], second_codes)
     return _find_first_true(is_moved)
+
+
+def _mark_permuted_positions(first_codes: Array, second_codes: Array) -> Array:
+    """Return where unequal codes would show that one array is a permutation of the other.
+
+    A missing id, whose code is -1, may stand for any id, so its own position shows nothing.
+    """
+    code_count = max(first_codes.max(), second_codes.max()) + 2
+    first_counts, second_counts = (
+        np.bincount(codes + 1, minlength=code_count)[1:] for codes in (first_codes, second_codes)
+    )
+    is_subset = (first_counts <= second_counts).all(), (second_counts <= first_counts).all()
+    has_both_ids = (first_codes >= 0) & (second_codes >= 0)
+    is_permuted: Array = all(is_subset) | (any(is_subset) & has_both_ids)
+    return is_permuted
 
 
 def _find_first_true(mask: Array) -> int | None:
