@@ -298,7 +298,7 @@ IDS = {
 
 @pytest.mark.parametrize("name", IDS)
 def test_ids_equal_their_strings(name):
-    check_ids_equal_their_strings(make_named_index(IDS[name]))
+    check_ids_equal_their_strings(make_named_index(IDS[name], getattr(IDS[name], "dtype", None)))
 
 
 class CountingId:
