@@ -1,8 +1,9 @@
 """The two rules that decide whether two indexes of equal length are misaligned.
 
-1. An unnamed numeric index may be mere row numbers, or the keys of a lookup. Against it, only a
-   value that both indexes hold at different positions is evidence: `_find_moved_row_number`.
-2. Any other two indexes, and two of floats, must agree at every position: `find_disagreement`.
+1. Two indexes must agree at every position: `find_disagreement`.
+2. An unnamed numeric index may be mere row numbers, or the keys of a lookup. Against it, only a
+   value that both indexes hold at different positions is evidence: `_find_moved_row_number`. Two
+   float indexes always follow rule 1.
 
 Each `find` function returns a position that shows the misalignment, or None.
 """
@@ -47,7 +48,7 @@ def _may_be_row_numbers(index: Index) -> bool:
 def _exceeds_default_index(index: Index, other: Index) -> bool:
     """Return True if `other` is 0, 1, 2, ..., and a sample of `index` has a value outside it.
 
-    `index` is then no permutation of `other`, so rule 1 passes without a comparison of all values.
+    `index` is then no permutation of `other`, so rule 2 passes without a comparison of all values.
     """
     if not is_default_index(other):
         return False
@@ -57,14 +58,14 @@ def _exceeds_default_index(index: Index, other: Index) -> bool:
 
 
 def _find_moved_row_number(first: Index, second: Index) -> int | None:
-    """Apply rule 1 to two indexes, of which one is numeric."""
+    """Apply rule 2 to two indexes, of which one is numeric."""
     value_types = {get_value_type(first), get_value_type(second)}
     may_share_values = None in value_types or value_types <= NUMERIC_TYPES
     return _find_moved_value(first, second) if may_share_values else None
 
 
 def find_disagreement(first: Index, second: Index) -> int | None:
-    """Apply rule 2: level by level, with a tolerance for floats, and exactly for all other ids."""
+    """Apply rule 1: level by level, with a tolerance for floats, and exactly for all other ids."""
     if first.nlevels != second.nlevels:
         return _find_unequal_id(first, second)
     has_float_level = False
