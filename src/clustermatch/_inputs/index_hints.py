@@ -36,9 +36,12 @@ def select_alignment_hints(
         f"{names[1]} without the index, as from to_numpy()"
     )
     hints = _select_recipe_hints([first, second])
-    hints.insert(0 if _is_row_numbers(second.labels) else len(hints), by_position_hint)
-    if _is_reversed(first.labels, reordered) and not _is_row_numbers(second.labels):
-        hints.insert(0, "If one is the same grid in the opposite direction, reverse that axis")
+    if _is_row_numbers(second.labels):
+        hints.insert(0, by_position_hint)
+    else:
+        hints.append(by_position_hint)
+        if _is_reversed(first.labels, reordered):
+            hints.insert(0, "If one is the same grid in the opposite direction, reverse that axis")
     if not reordered.equals(second.labels):
         hints.insert(0, f"First give {names[1]} the level order of {names[0]} with reorder_levels")
     return hints
@@ -65,7 +68,7 @@ def _select_recipe_hints(axes: list[Axis]) -> list[str]:
     """Point to the recipe that pairs the samples. Pairing by id fails on rounded coordinates."""
     if not any(map(_has_float_coordinates, axes)):
         return [_BY_ID_HINT]
-    has_levels = any(len(list_levels(axis.labels)) > 1 for axis in axes)  # some may hold ids
+    has_levels = any(get_value_type(axis.labels) == "tuple" for axis in axes)  # some may hold ids
     return [_RASTER_HINT, _BY_ID_HINT] if has_levels else [_RASTER_HINT]
 
 
